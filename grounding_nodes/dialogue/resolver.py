@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _FITS = 0.5
 _SURELY_UNSEEN = 0.95  # with an unknown word the reply claims nothing, so a weak reading does no harm
 _LONG, _ALIKE = 5, 0.82  # letters, and the share of them that a misspelling keeps
 _MISSPELT = 0.45  # the most probability for a reading that rests on one: too little for any request
+_ANOTHER_WORD = 0.1  # the odds that a word is new, though spelt much like a taught one that fits
 _SINGLED_OUT = 0.7  # the share of the belief with which one object is the answer
 _NOWHERE = 0.2  # a score of the built-in words below which nothing is there
 
@@ -121,6 +123,17 @@ class Resolver:
         yield from (word for word in words if self._taught_as(word) is None)
         for landmark in landmarks(reference):
             yield from self.unknown(landmark)
+
+    def respelt(self, phrase: NounPhrase) -> Floats:
+        """A factor on each object from the words of a lesson that look like taught ones: "tamato", "egg plant"."""
+        joined = [first + second for first, second in pairwise(" ".join(phrase.descriptors).split())]
+        words = [word for word in joined if word in self._now.known]
+        for word in phrase.descriptors:
+            if len(word) >= _LONG and not lemmas(word):
+                words += get_close_matches(word, self._now.known.difference(phrase.words), 1, _ALIKE)
+        fits = np.maximum(self._fit(NounPhrase(tuple(dict.fromkeys(words))[:MAX_WORDS])), _ANOTHER_WORD)
+        factors: Floats = fits / fits.mean()
+        return factors
 
     def _is_understood(self, constraint: Constraint) -> bool:
         """A relation to something unknown cannot narrow the best reading."""

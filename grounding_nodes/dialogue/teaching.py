@@ -178,7 +178,7 @@ class Teacher:
         whole, objects = meaning.whole, len(now.scene.objects)
         phrase, quantifier = whole.phrase, whole.phrase.quantifier
         quantifier = replace(quantifier, least=min(quantifier.least, objects))
-        prior = resolver.attention(whole)
+        prior = resolver.attention(whole) * resolver.respelt(phrase)
         if whole.constraints:
             among = decided(resolver.match(Reference(meaning.subject.phrase)))
             scores = resolver.constraints.scores(whole.constraints, among, quantifier.most)

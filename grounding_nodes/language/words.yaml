@@ -174,7 +174,7 @@ IS: is, 's
 ARE: are
 SEEMS: >-
   looks, look, seems, seem, appears, appear, seems to be, seem to be, appears to be, appear to be, looks to be,
-  is looking, looks to me, seemed, would be, must be, will be, should be, might be, could be, resembles, resembling
+  is looking, looks to me, seemed, would be, must be, will be, should be, may be, might be, could be, resembles, resembling
 NOT: not
 ADVERB: >-
   also, just, actually, really, definitely, clearly, obviously, basically, simply, probably, still, indeed, in fact,

@@ -24,6 +24,8 @@ def lessons(text, known=()):
         ("The zib dax is next to the others.", ["zib [dax]"]),
         ("some blue cars are next to the yellow ones", ["blue [car]"]),
         ("um so this here is like a small dax", ["small [dax]"]),
+        ("it is looking like a green dax", ["green [dax]"]),
+        ("this may be a dax", ["[dax]"]),
         ("it's red", ["red"]),
         ("its red", ["red"]),
         ("the cube's red", ["red [cube]"]),
