@@ -35,9 +35,9 @@ def count_weights(quantifier: Quantifier, objects: int) -> Floats:
 
 
 def teaching_counts(phrase: NounPhrase, objects: int) -> Floats:
-    """As `count_weights`, but with a chance that no object was meant. With no object to spare, the tutor is trusted."""
+    """As `count_weights`, but with a chance that no object was meant. Of a lone object, the tutor is trusted."""
     weights, least = count_weights(phrase.quantifier, objects), max(phrase.quantifier.least, 1)
-    if objects > least:
+    if objects > 1:
         # 1 / (2^columns - 1) are the odds that an object passes every column when nothing is known.
         weights[0] = _ASTRAY * comb(objects, least) / (2.0 ** len(phrase.words) - 1) ** least
     return weights

@@ -15,6 +15,20 @@ def test_a_word_said_once_of_a_lone_object_is_known(fresh):
     assert fresh.say("what is it") == "That is a dax."
 
 
+@pytest.mark.parametrize(("taught", "heard"), [("tomato", "tamato"), ("eggplant", "egg plant")])
+@pytest.mark.parametrize("index", [0, 1])
+def test_a_word_spelt_like_a_taught_one_is_taken_for_the_same_thing(pair, taught, heard, index):
+    pair.point(index)
+    pair.say(f"this is a {taught}")
+    assert pair.lay("red cube", "blue ball").meant(f"here is a {heard}") == [index]
+
+
+def test_a_wrong_plural_is_doubted_though_no_object_is_spare():
+    table = Table().taught().lay("blue cube", "blue cone")
+    table.say("Here are two red balls.")
+    assert table.dialogue.memory.beliefs(table.intent.demonstrations[0]).max() < 0.5
+
+
 def test_a_left_or_right_says_whose_it_was(pair):
     assert pair.say("the one on the left is a dax") == 'Okay, "dax", going by my left.'
     assert pair.say("the one on my left is a wug") == 'Okay, "wug", going by your left.'
