@@ -17,6 +17,7 @@ from grounding_nodes.world.arrays import Floats, Ints, Mask
 _EMBEDDED = {"appearance": 1.2, "form": 0.7, "zernike": 2.5}  # a factor on each space
 _SCALE = 2.2  # the mean squared distance between two objects that these give; other spaces are brought to it
 _BESIDE_EMBEDDINGS = 0.4
+_COLOUR, _SOLID = "colour_histogram", "solid"  # they part kinds that the embeddings take for one
 _RIDGE = 0.02
 _WHITENED_NAMES, _WHITENED_EXAMPLES = 16, 10
 _NAMES_COMPARED, _EXAMPLES_COMPARED = 8, 10
@@ -38,11 +39,23 @@ class _Signs(NamedTuple):
     usual_spread: float  # of kinds in this lexicon
     repainted: float  # a new colour accounts for some distance, in a kind that comes in many
     unlikeness: float  # by the name's word model
+    colour_gap: float = 0.0  # to the kind's nearest example
+    solid_gap: float = 0.0  # the same for its shape in depth, against how much that varies in the kind
     constant: float = 1.0
 
 
 # Logistic coefficients. benchmarks/learning.py checks their calibration.
-_KNOWN = _Signs(distance=-6.4, rival=6.0, usual_spread=3.6, repainted=3.8, unlikeness=-2.3, constant=-8.2)
+_KNOWN = _Signs(
+    distance=-7.1,
+    rival=6.3,
+    usual_spread=5.3,
+    repainted=4.5,
+    unlikeness=0.0,
+    colour_gap=-1.1,
+    solid_gap=-0.55,
+    constant=-11.7,
+)
+_KNOWN_IN_ANY_SPACES = _Signs(distance=-6.4, rival=6.0, usual_spread=3.6, repainted=3.8, unlikeness=-2.3, constant=-8.2)
 
 
 @dataclass(frozen=True)
@@ -121,20 +134,28 @@ class Namer:
             repainted=self._repainted(kind, distances),
             unlikeness=np.log1p(unlikeness[kind]),
         )
+        coefficients = _KNOWN_IN_ANY_SPACES
+        if self._vectors.spaces.keys() >= {_COLOUR, _SOLID}:
+            (colour, _), (solid, variety) = (self._gap(kind, space, distances) for space in (_COLOUR, _SOLID))
+            signs = signs._replace(colour_gap=np.log(colour + 0.03), solid_gap=np.log(solid / variety + 0.1))
+            coefficients = _KNOWN
         shares = np.exp((first - near) / _SOFTNESS) * np.sqrt([len(self._examples[name]) for name in apart])
-        return dict(zip(apart, (logistic(np.dot(_KNOWN, signs)) * shares / shares.sum()).tolist(), strict=True))
+        return dict(zip(apart, (logistic(np.dot(coefficients, signs)) * shares / shares.sum()).tolist(), strict=True))
 
     def _repainted(self, kind: int, distances: Floats) -> float:
         """How new the object's colour is to the kind, times how much the kind's colour varies."""
-        spaces = [
-            (name, index) for index, (name, space) in enumerate(self._vectors.spaces.items()) if space.about == "colour"
-        ]
+        spaces = [name for name, space in self._vectors.spaces.items() if space.about == "colour"]
         if not spaces:
             return 0.0
-        (space, index), rows = spaces[-1], self._examples[kind]
-        colours, spread = self._vectors.of(space, evenly(rows, _WHITENED_EXAMPLES * 2)), self._spreads[index]
-        variety = 2 * colours.var(0).sum() / spread + 0.5 / len(colours)
-        return float(min(distances[index, rows].min() / spread, 1.5) * min(variety, 1))
+        gap, variety = self._gap(kind, spaces[-1], distances)
+        return min(gap, 1.5) * min(variety, 1)
+
+    def _gap(self, kind: int, space: str, distances: Floats) -> tuple[float, float]:
+        """The distance to the kind's nearest example, and between two examples, as shares of the space's spread."""
+        index, rows = list(self._vectors.spaces).index(space), self._examples[kind]
+        examples, spread = self._vectors.of(space, evenly(rows, _WHITENED_EXAMPLES * 2)), self._spreads[index]
+        variety = 2 * examples.var(0).sum() / spread + 0.5 / len(examples)
+        return float(distances[index, rows].min() / spread), float(variety)
 
     def _nearest(self, vector: Floats, distances: Floats) -> dict[int, float]:
         """Only the names and examples that are near before whitening are compared after it."""
