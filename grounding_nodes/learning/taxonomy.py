@@ -16,7 +16,7 @@ _ENOUGH = 3  # examples
 _TIGHTER = 0.87  # of the wider name's spread
 _MUCH_TIGHTER = 0.6
 _INSIDE = 0.8  # of the narrower name's spread
-_ACCOUNTED_FOR = 0.4  # of the wider name's examples
+_ACCOUNTED_FOR = 0.3  # of the wider name's examples
 _SAME = 0.1  # how much farther apart two synonyms' examples may be than each one's own, as a share
 
 

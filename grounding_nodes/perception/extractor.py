@@ -7,14 +7,14 @@ import numpy as np
 
 from grounding_nodes.perception.network import SIDE_PX, Network, identity
 from grounding_nodes.perception.spaces import EMBEDDINGS, SPACES, Space, load_spaces
-from grounding_nodes.perception.spaces.crops import colourless, relit, square
+from grounding_nodes.perception.spaces.crops import colourless, on_white, square
 from grounding_nodes.world.arrays import Floats, unit
 from grounding_nodes.world.config.perception import FeaturesConfig
 from grounding_nodes.world.errors import ConfigError
 from grounding_nodes.world.scenes import Features, Scene
 from grounding_nodes.world.views import View
 
-_VERSION = 2  # raise it whenever a space's values change: lexicons then compute theirs again from the crops
+_VERSION = 3  # raise it whenever a space's values change: lexicons then compute theirs again from the crops
 
 
 class Extractor:
@@ -41,7 +41,7 @@ class Extractor:
         features = {name: space(view) for name, space in SPACES.items()}
         features |= {name: self._checked(name, space, view) for name, space in self._extra.items()}
         if self._network:
-            images = [square(image * view.mask[..., None], SIDE_PX) for image in (relit(view), colourless(view))]
+            images = [on_white(view, SIDE_PX), square(colourless(view) * view.mask[..., None], SIDE_PX)]
             features |= zip(EMBEDDINGS, unit(self._network.embed(images)), strict=True)
         return {name: vector.astype(np.float32) for name, vector in features.items()}
 

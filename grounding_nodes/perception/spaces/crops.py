@@ -12,6 +12,7 @@ _TABLE_LEVEL = 160  # of 255: the grey that the table is taken to be
 _MAX_GAIN = 3.0  # a table that needs more is dark, and not dimly lit
 _CAST = (0.95, 1.25)  # log(strongest / weakest channel): up to the first it may be the light; past the second, paint
 _RIM_PX = 4
+_MARGIN = 0.08  # of the longer side
 
 
 @lru_cache(maxsize=1)
@@ -52,6 +53,13 @@ def colourless(view: View) -> Pixels:
     inside = grey[view.mask]
     levelled = np.clip(150 + (grey - inside.mean()) * 35 / (inside.std() + 4), 0, 255).astype(np.uint8)
     return np.repeat(levelled[..., None], 3, axis=2)
+
+
+def on_white(view: View, side: int) -> Pixels:
+    """As in a catalogue. On black, a block's shaded faces would fade into the ground."""
+    margin = int(_MARGIN * max(view.mask.shape))
+    negative = cv2.copyMakeBorder(~relit(view) * view.mask[..., None], *[margin] * 4, cv2.BORDER_CONSTANT)
+    return ~square(negative, side, cv2.INTER_CUBIC)
 
 
 def square(image: Pixels, side: int, interpolation: int = cv2.INTER_AREA) -> Pixels:
