@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
-from scipy import sparse
 
 from grounding_nodes.learning.evidence import Evidence
 from grounding_nodes.learning.methods import Recognition
@@ -19,7 +18,6 @@ from grounding_nodes.world.arrays import Floats
 from grounding_nodes.world.phrases import NounPhrase
 from grounding_nodes.world.scenes import Features
 
-BELIEVED = 0.6
 _REMEMBERED = 32  # objects, besides those last asked about
 _TOGETHER = 16  # objects compared at once, which bounds the memory
 _UNLIKE = 10.0  # kernel widths from the nearest example; farther says no more
@@ -53,14 +51,17 @@ class Knowledge:
     def __init__(self, evidence: Evidence, earlier: "Knowledge | None") -> None:
         self.version = evidence.version
         self._evidence = evidence
-        self._tallies = Tallies(evidence)
-        self._narrower = evidence.narrower()
+        self._tallies = tallies = Tallies(evidence)
+        self._narrower = narrower = evidence.narrower()
+        # Nothing here refers back to this moment, so its large arrays are freed as soon as the next one begins.
+        self._namer = cache(lambda: Namer(tallies, narrower))
         self._seen: dict[bytes, Impression] = {}
         self._distances: dict[bytes, Floats] = earlier._distances if earlier else {}
 
     @cached_property
     def usage(self) -> Usage:
-        return Usage(self._evidence, self._tallies.about, lambda name: self._namer.covered(name))
+        namer = self._namer
+        return Usage(self._evidence, self._tallies.about, lambda name: namer().covered(name))
 
     def weights(self, words: Sequence[str]) -> Floats:
         """Words x kernels, with zeros for a word that was not known then."""
@@ -156,7 +157,7 @@ class Knowledge:
         said = float(recognition.words[word])
         if self._tallies.is_name[word] < 0.5:
             return math.log(max(said, _LEAST) / max(1 - said, _LEAST))
-        if (spread := self._namer.spread(word)) is None:
+        if (spread := self._namer().spread(word)) is None:
             own = float(self._as_modifiers(seen)[word]) if self._tallies.uses[word] else -_SUREST
         else:
             no_other = math.log(1.02 - max(sum(recognition.categories.values()) - said, 0))
@@ -173,7 +174,7 @@ class Knowledge:
         tallies = self._tallies
         words = logistic(self._as_modifiers(seen))
         words[tallies.ignored | (tallies.is_name >= 0.5) | (tallies.uses == 0)] = 0
-        naming = self._namer.name(seen.vector, seen.distances, seen.unlikeness, seen.undenied < 0.5)
+        naming = self._namer().name(seen.vector, seen.distances, seen.unlikeness, seen.undenied < 0.5)
         words[list(naming.names)] = list(naming.names.values())
         words *= seen.undenied
         for wide, kinds in self._narrower.items():
@@ -182,31 +183,13 @@ class Knowledge:
         seen.recognition = Recognition(words, categories)
         return seen.recognition
 
-    @cached_property
-    def _namer(self) -> Namer:
-        return Namer(self._tallies, self._examples, self._narrower)
-
-    @cached_property
-    def _examples(self) -> sparse.csr_matrix:
-        return self._believed(self._evidence.said())
-
-    @cached_property
-    def _denials(self) -> sparse.csr_matrix:
-        return self._believed(self._evidence.said(denied=True))
-
-    def _believed(self, said: sparse.csr_matrix) -> sparse.csr_matrix:
-        believed = said.copy()
-        believed.data *= self._evidence.beliefs.values[believed.indices] > BELIEVED
-        believed.eliminate_zeros()
-        return believed
-
     def _undenied(self, distances: Floats) -> Floats:
         evidence = self._evidence
         kept = np.ones(len(evidence.numbers))
         if evidence.said(denied=True).nnz:
             widths = [len(space.widths) for space in evidence.vectors.spaces.values()]
             by_kernel = np.repeat(distances, widths, axis=0)
-            denied, said = self._denials, self._examples
+            denied, said = self._tallies.denials, self._tallies.examples
             for word in np.flatnonzero(np.diff(denied.indptr)):
                 weights = self._tallies.weights[word, : len(by_kernel)]
                 against, in_favour = (

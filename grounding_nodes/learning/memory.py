@@ -79,6 +79,10 @@ class Memory:
             self._words = sorted(self._lexicon.log.standing.words())
         return self._words
 
+    @property
+    def demonstrations(self) -> int:
+        return len(self._lexicon.log.standing.taught)
+
     def __contains__(self, key: str) -> bool:
         return key in self._lexicon.log.standing.taught
 

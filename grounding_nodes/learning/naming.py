@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import cholesky, solve_triangular
 
 from grounding_nodes.learning.tallies import Tallies
 from grounding_nodes.learning.taxonomy import Taxonomy, evenly
+from grounding_nodes.learning.vectors import Vectors
 from grounding_nodes.learning.words import logistic
 from grounding_nodes.world.arrays import Floats, Ints, Mask
 
@@ -46,14 +46,14 @@ class _Signs(NamedTuple):
 
 # Logistic coefficients. benchmarks/learning.py checks their calibration.
 _KNOWN = _Signs(
-    distance=-7.1,
-    rival=6.3,
+    distance=-7.8,
+    rival=6.0,
     usual_spread=5.3,
-    repainted=4.5,
+    repainted=4.4,
     unlikeness=0.0,
-    colour_gap=-1.1,
-    solid_gap=-0.55,
-    constant=-11.7,
+    colour_gap=-1.05,
+    solid_gap=-0.3,
+    constant=-11.6,
 )
 _KNOWN_IN_ANY_SPACES = _Signs(distance=-6.4, rival=6.0, usual_spread=3.6, repainted=3.8, unlikeness=-2.3, constant=-8.2)
 
@@ -69,14 +69,16 @@ class Naming:
 class Namer:
     """Measures to the space between each name's nearest examples, blind to how one kind's examples differ."""
 
-    def __init__(self, tallies: Tallies, believed: sparse.csr_matrix, told: Mapping[int, Collection[int]]) -> None:
-        """`believed` is words x rows. `told` has the narrower names of each name that the tutor said is wider."""
+    def __init__(self, tallies: Tallies, told: Mapping[int, Collection[int]]) -> None:
+        """`told` has the narrower names of each name that the tutor said is wider."""
         self._vectors, self._told = tallies.evidence.vectors, told
-        self._scales = _scales(tallies)
-        self._squared_scales = np.array([self._scales.get(space, 0) ** 2 for space in self._vectors.spaces], np.float32)
+        scales = _scales(tallies)
+        self._stored = partial(_stored, self._vectors, scales)
+        self._joined = partial(_joined, self._vectors, scales)
+        self._squared_scales = np.array([scales.get(space, 0) ** 2 for space in self._vectors.spaces], np.float32)
         self._spreads = self._vectors.spreads()
-        self._names = np.flatnonzero((tallies.is_name >= 0.5) & (np.diff(believed.indptr) > 0))
-        examples = believed[self._names]
+        self._names = np.flatnonzero((tallies.is_name >= 0.5) & (np.diff(tallies.examples.indptr) > 0))
+        examples = tallies.examples[self._names]
         self._rows, self._starts = examples.indices, examples.indptr
         self._examples = dict(zip(self._names.tolist(), np.split(self._rows, self._starts[1:-1]), strict=False))
         self._taxonomy = Taxonomy(self._examples, self._stored)
@@ -194,11 +196,13 @@ class Namer:
         variation: Floats = solve_triangular(factor, deviations, lower=True, check_finite=False)
         return variation
 
-    def _stored(self, rows: Ints) -> Floats:
-        return self._joined(self._vectors.rows(rows))
 
-    def _joined(self, vectors: Floats) -> Floats:
-        return np.hstack([vectors[:, self._vectors.places[space]] * scale for space, scale in self._scales.items()])
+def _stored(vectors: Vectors, scales: Mapping[str, float], rows: Ints) -> Floats:
+    return _joined(vectors, scales, vectors.rows(rows))
+
+
+def _joined(vectors: Vectors, scales: Mapping[str, float], batch: Floats) -> Floats:
+    return np.hstack([batch[:, vectors.places[space]] * scale for space, scale in scales.items()])
 
 
 def _scales(tallies: Tallies) -> dict[str, float]:

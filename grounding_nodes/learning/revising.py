@@ -24,6 +24,7 @@ _HARDLY_HEARD, _TEMPER = 0.25, 0.4
 _EVEN_ODDS = 0.02  # the truth at which a thing asked for is as likely out of view as in it
 _A_SENTENCE = 8  # demonstrations; more than this at once are a whole lesson
 _PASSES_OVER_A_LESSON = 2
+_AFRESH_EVERY = 8  # demonstrations. Early mistakes can bear one another out, and no later sentence would part them.
 
 
 class Revising:
@@ -58,12 +59,13 @@ class Revising:
         """A sentence costs one revision. A lesson that arrives at once costs a few for each word."""
         evidence, unread, self._unread = self._evidence, self._unread, {}
         at_once = len({key for keys in unread.values() for key in keys}) > _A_SENTENCE
+        afresh = not at_once and len(evidence.records) % _AFRESH_EVERY == 0
         revised: dict[str, None] = {}
         for _ in range(_PASSES_OVER_A_LESSON if at_once else 1):
             left = {word: list(keys) for word, keys in unread.items() if evidence.uses.get(word)}
             while focus := list(islice(left, 1 if at_once else MAX_WORDS)):
                 selection = Selection(evidence, focus, (key for word in focus for key in left[word]))
-                revise(evidence, selection, self._overspecification)
+                revise(evidence, selection, self._overspecification, afresh)
                 done = dict.fromkeys(record.key for record in selection.revised)
                 revised |= done
                 for word in selection.refitted & left.keys():

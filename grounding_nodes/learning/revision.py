@@ -10,12 +10,12 @@ from grounding_nodes.learning.tallies import Tallies
 from grounding_nodes.learning.words import Likeness, as_column, kernel_weights, log_ratios, votes
 from grounding_nodes.world.arrays import Floats, Ints
 
-_ROUNDS = 4
+_ROUNDS, _ROUNDS_AFRESH = 4, 12
 _DAMPING = 0.3
 
 
-def revise(evidence: Evidence, selection: Selection, overspecification: float) -> None:
-    """Give the selected demonstrations new log ratios and new beliefs."""
+def revise(evidence: Evidence, selection: Selection, overspecification: float, afresh: bool) -> None:
+    """Give the selected demonstrations new log ratios and new beliefs. `afresh`: set their old beliefs aside first."""
     tallies, rows = Tallies(evidence), selection.revised_rows
     cells = indices(*(record.cells for record in selection.revised))
     places = np.full(len(tallies.votes), -1)  # of each stored row among those read
@@ -34,7 +34,9 @@ def revise(evidence: Evidence, selection: Selection, overspecification: float) -
     gains, uses = tallies.gains.copy(), tallies.uses.copy()
     other_gains = gains[touched] - of_word * votes(beliefs)[objects] @ logs
     other_uses = uses[touched] - of_word @ votes(beliefs)[objects]
-    for _ in range(_ROUNDS):
+    if afresh:
+        beliefs = lattices.beliefs(np.full(len(cells), 0.5), overspecification).astype(np.float32)
+    for _ in range(_ROUNDS_AFRESH if afresh else _ROUNDS):
         cast = votes(beliefs)
         logs[refitted] = models.logs(cast)
         gains[touched] = other_gains + of_word * cast[objects] @ logs

@@ -11,6 +11,7 @@ from grounding_nodes.learning.vectors import Rows
 from grounding_nodes.learning.words import Sample, kernel_weights, votes
 from grounding_nodes.world.arrays import Floats, Mask
 
+_BELIEVED = 0.6
 _GAIN_NEEDED = 0.15  # mean log ratio of a word's own referents
 _USES_TO_TELL = 5.0
 _SAID_OF_MOST = 0.5  # a word said of most things may just be true of all that was shown
@@ -34,12 +35,6 @@ class Tallies:
         return kernel_weights(self.gains, self.uses, self.is_name, self.evidence.aspects)
 
     @cached_property
-    def usual_logs(self) -> Floats:
-        """The blended log ratio that a word's own referents get, on average."""
-        logs: Floats = (self.weights * self.gains).sum(1) / (self.uses + 1e-6)
-        return logs
-
-    @cached_property
     def ignored(self) -> Mask:
         """Modifiers that have been heard often enough to tell that they are about nothing visible."""
         flat = self.gains.max(1) < _GAIN_NEEDED * self.uses
@@ -53,6 +48,15 @@ class Tallies:
         shares = self.weights @ (np.array(self.evidence.aspects)[:, None] == aspects)
         return [NOTHING if flat else aspects[best] for best, flat in zip(shares.argmax(1), self.ignored, strict=True)]
 
+    @cached_property
+    def examples(self) -> sparse.csr_matrix:
+        """Words x rows: the objects that each word is believed to have been said of."""
+        return self._believed(self.evidence.said())
+
+    @cached_property
+    def denials(self) -> sparse.csr_matrix:
+        return self._believed(self.evidence.said(denied=True))
+
     def sample(self, rows: Rows, stands_for: Floats) -> Sample:
         evidence = self.evidence
         relative = evidence.relative_sizes.values
@@ -65,3 +69,9 @@ class Tallies:
             for axis, sizes in enumerate(evidence.vectors.of(SIZE, named_rows).T):
                 kind_sizes[named_rows, axis] = np.bincount(names, weights * sizes)[names] / totals
         return Sample(stands_for, relative[rows], kind_sizes[rows], named[rows])
+
+    def _believed(self, said: sparse.csr_matrix) -> sparse.csr_matrix:
+        believed = said.copy()
+        believed.data *= self.evidence.beliefs.values[believed.indices] > _BELIEVED
+        believed.eliminate_zeros()
+        return believed

@@ -1,3 +1,4 @@
+import gc
 from contextlib import closing
 
 import numpy as np
@@ -45,6 +46,32 @@ def test_beliefs_that_were_never_saved_are_worked_out_again(tmp_path):
             assert not reader.beliefs()
             memory = recalled(reader)
             assert np.mean([memory.reading(key) == [0] for key in keys]) > 0.9
+
+
+def test_a_reading_that_only_bears_itself_out_is_given_up():
+    memory = recalled()
+    keys = [teach(memory, "red cube", "blue ball", seed=seed) for seed in range(7)]
+    for prior in ([0.0, 1.0], [1.0, 1.0]):
+        for key in keys:
+            memory.settle(key, np.array(prior))
+    assert memory.beliefs(keys[0])[1] > 0.8
+    teach(memory, "red cube", "blue ball", seed=7)
+    assert memory.beliefs(keys[0]) == pytest.approx([0.5, 0.5], abs=0.1)
+
+
+def test_a_sentence_leaves_nothing_for_the_collector_of_cycles(memory):
+    def turn(seed):
+        teach(memory, "red cube", "blue ball", seed=seed)
+        assert memory.ground(scene("red cube", seed=seed)).vocabulary
+
+    turn(50)
+    gc.collect()
+    gc.disable()
+    try:
+        turn(51)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_the_same_lesson_again_counts_once(memory):
