@@ -57,10 +57,12 @@ class World:
         }
         self._made = 0
 
-    def scene(self, count):
-        """With the words of its first object."""
+    def scene(self, count, untaught=False):
+        """With the words of its first object. No word is true of an untaught one."""
         said = [(str(self.random.choice(self.colours)), str(self.random.choice(self.names))) for _ in range(count)]
-        objects = tuple(self._object(index, *words) for index, words in enumerate(said))
+        self._centres[None] = {space: self.random.normal(size=length) for space, length in LENGTHS.items()}
+        looks = [(None, None)] * count if untaught else said
+        objects = tuple(self._object(index, *words) for index, words in enumerate(looks))
         return Scene(0, table=TABLE, objects=objects, settled=True, feature_signature=_SIGNATURE), *said[0]
 
     def _object(self, index, colour, name):
@@ -134,14 +136,14 @@ def fill(path, demonstrations, words):
 
 
 def converse(path, words, clock):
-    """Eight objects stand on the table, and one is new at each turn."""
+    """Eight objects stand on the table. One is new at each turn, and at every fourth it is of an untaught kind."""
     world, config, describer = World(words, seed=2), Config(), Describer(Config())
     dialogue = Dialogue(config, Lexicon(), None)
     dialogue.load(_SIGNATURE)
     opening, _ = timed(lambda: dialogue.switch(Lexicon(path)), clock)
     times, scene = {"new": [], "teach": [], "revise": [], "ask": []}, world.scene(8)[0]
     for turn in range(1, _TURNS + 1):
-        other, colour, name = world.scene(1)
+        other, colour, name = world.scene(1, untaught=turn % 4 == 0)
         placed = replace(
             scene.objects[turn % 8],
             id=other.objects[0].id,

@@ -107,9 +107,9 @@ class Knowledge:
                 part = list(new)[start : start + _TOGETHER]
                 self._seen.update(zip(part, self._compared(np.array([new[key] for key in part]), part), strict=True))
             self._distances |= {key: self._seen[key].distances for key in new}
-            for cache in (self._seen, self._distances):
-                for key in [key for key in cache if key not in keys][:-_REMEMBERED]:
-                    del cache[key]
+            for kept in (self._seen, self._distances):
+                for key in [key for key in kept if key not in keys][:-_REMEMBERED]:
+                    del kept[key]
         return [self._seen[key] for key in keys]
 
     def _measured(self, vectors: Floats, keys: Sequence[bytes]) -> Floats:

@@ -59,6 +59,14 @@ def test_the_tutor_may_go_on_about_their_own_object(curious, text):
     assert curious.meant(text) == [0]
 
 
+def test_an_answer_may_be_followed_by_a_question_about_the_other_object(asked):
+    assert asked.say("yes", after_s=2).endswith("What is the one on the right?")
+
+
+def test_no_yes_or_no_is_asked_about_words_that_are_known(asking):
+    assert "?" not in asking.lay("red cube", "red cube").say("there is a red cube")
+
+
 def test_nothing_is_asked_when_all_is_clear(asking):
     assert "?" not in asking.say("there is a green cone")
 
