@@ -69,6 +69,8 @@ def _fluent(words: list[str]) -> Words:
             fluent += ["it", "is"] if is_a("RESERVED", after) or "is" not in words else [word]
         elif word != "'s":
             fluent.append(word)
+        elif is_a("ASPECT", after) and "is" in words:  # "this one's colour is blue"
+            continue
         elif is_a("RESERVED", before) or is_a("RESERVED", after) or (may_be_adjective(after) and "is" not in words):
             fluent.append("is")
     return tuple(_with_lost_verb(fluent))

@@ -166,7 +166,7 @@ SURFACE: >-
   picture, image, photo, view, background, workspace
 PLACED: >-
   sitting, sits, sit, sat, standing, stands, lying, lies, laying, lays, resting, rests, placed, located, positioned,
-  situated, stacked, kept, balanced, balancing, perched, shown, pictured, presented
+  situated, stacked, kept, balanced, balancing, perched, facing, leaning, shown, pictured, presented
 EXACTLY: right, just, directly, immediately, very, somewhere, all the way, way, slightly
 
 # Verbs
