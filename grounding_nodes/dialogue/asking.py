@@ -47,8 +47,8 @@ class Asker:
         if question.intent.act not in (Act.ASK_MEANT, Act.ASK_WHAT):
             return answer
         self._unanswered = 0
-        is_answer = question.intent.act is Act.ASK_MEANT or answer.intent.referents == question.intent.mentioned
-        goes_on = is_answer and answer.intent.act is Act.LEARNED and self._in_a_row < _IN_A_ROW
+        is_named = question.intent.act is Act.ASK_WHAT and answer.intent.referents == question.intent.mentioned
+        goes_on = is_named and answer.intent.act is Act.LEARNED and self._in_a_row < _IN_A_ROW
         return (self._what(answer) if goes_on else None) or answer
 
     def _which(self, taught: Exchange) -> Exchange | None:

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from support.dialogues import Table
 
@@ -59,8 +62,11 @@ def test_the_tutor_may_go_on_about_their_own_object(curious, text):
     assert curious.meant(text) == [0]
 
 
-def test_an_answer_may_be_followed_by_a_question_about_the_other_object(asked):
-    assert asked.say("yes", after_s=2).endswith("What is the one on the right?")
+def test_the_manuals_dialogue_goes_as_printed(fresh):
+    page = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    said, replies = (re.findall(f"^{who}: (.*)", page, re.MULTILINE) for who in ("tutor", "robot"))
+    fresh.lay("blue ball", "red cube")
+    assert [fresh.say(text, after_s=2) for text in said] == replies != []
 
 
 def test_no_yes_or_no_is_asked_about_words_that_are_known(asking):
