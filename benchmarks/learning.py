@@ -19,6 +19,7 @@ from grounding_nodes.world.config import Config
 METHODS = ("G", "GQ", "GMQ", "QD", "QDC", "QDM", "QDMC", "QDMCN", "revising")
 OVERSPECIFICATIONS = (0.0, 0.2, 0.4, 0.6, 0.8, 0.95)
 SCORES = ("reference_f1", "find", "name", "colour", "novel_misnamed")
+DRAWS = 5  # of made-up words, orders and wrong sentences, for each lesson
 BINS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
@@ -116,11 +117,11 @@ def robustness(kind, seeds, folder):
         "shuffled": shuffled,
         "one in ten wrong": mistaken,
     }
-    table(
-        kind,
-        SCORES,
-        ((label, [way(*lesson, Random(seed)) for seed, lesson in enumerate(taught)]) for label, way in ways.items()),
+    rows = (
+        (label, [way(*lesson, Random(seed)) for seed, lesson in enumerate(taught * DRAWS)])
+        for label, way in ways.items()
     )
+    table(kind, SCORES, rows)
 
 
 @main.command()

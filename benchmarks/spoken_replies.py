@@ -102,7 +102,7 @@ def main(count):
     spans_s = np.diff(list(turns(sentences, film)))
     spans_s = np.c_[spans_s, spans_s.sum(axis=1)]
     groups = spans_s[len(naming) :], spans_s[: len(naming)]
-    click.echo("\n| Median time, and share | Taught words | New words |\n|---|---|---|")
+    click.echo("\n| Median time, and share of the sum | Taught words | New words |\n|---|---|---|")
     for index, name in enumerate((*STAGES, "In all")):
         click.echo(f"| {name} | {' | '.join(cell(group[:, index], group[:, -1]) for group in groups)} |")
     click.echo(f"| The slowest | {' | '.join(f'{1000 * group[:, -1].max():.0f} ms' for group in groups)} |")
