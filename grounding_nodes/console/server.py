@@ -52,8 +52,7 @@ class Server:
         )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
-        # A second robot on this machine should not fail for want of the usual port.
-        for port in (config.port, 0) if config.port == ConsoleConfig().port else (config.port,):
+        for port in config.ports:
             try:
                 await web.TCPSite(self._runner, config.host, port).start()
             except OSError as error:

@@ -30,7 +30,7 @@ def checked(config: Config) -> Config:
 
 def _port(console: ConsoleConfig) -> int:
     """Any free one is chosen here, so that an open page finds a console that has been started again."""
-    for port in (console.port, 0) if console.port in (0, ConsoleConfig().port) else ():
+    for port in console.ports:
         with suppress(OSError), socket.create_server((console.host, port)) as probe:
             return int(probe.getsockname()[1])
     return console.port

@@ -1,13 +1,14 @@
 """Words, their examples, and lattices."""
 
-from typing import Any
-
 from grounding import msg, srv
+from grounding_nodes.learning.explanations import Explanation
+from grounding_nodes.learning.learner import WordSummary
+from grounding_nodes.learning.memory import Example
 from grounding_nodes.nodes.messages.scenes import scene_to_msg, view_to_msg
 from grounding_nodes.world.scenes import Scene
 
 
-def summary_to_msg(word: Any) -> msg.WordSummary:
+def summary_to_msg(word: WordSummary) -> msg.WordSummary:
     return msg.WordSummary(
         text=word.text,
         is_noun=bool(word.is_noun),
@@ -17,7 +18,7 @@ def summary_to_msg(word: Any) -> msg.WordSummary:
     )
 
 
-def example_to_msg(example: Any) -> msg.Example:
+def example_to_msg(example: Example) -> msg.Example:
     return msg.Example(
         key=example.key,
         sentence=example.sentence,
@@ -26,7 +27,7 @@ def example_to_msg(example: Any) -> msg.Example:
     )
 
 
-def explanation_to_msg(explanation: Any, scene: Scene) -> srv.Explain.Response:
+def explanation_to_msg(explanation: Explanation, scene: Scene) -> srv.Explain.Response:
     columns = [
         msg.Column(
             word=column.word,

@@ -30,3 +30,8 @@ class ConsoleConfig(Section):
     host: str = Field(default="127.0.0.1", description="The address to listen on. Any but loopback needs a token.")
     port: int = Field(default=8765, ge=0, le=65535, description="The console's port. 0: any that is free.")
     open_browser: bool = Field(default=False, description="Whether to open the console in a browser at the start.")
+
+    @property
+    def ports(self) -> tuple[int, ...]:
+        """To try in turn. A second robot on this machine should not fail for want of the usual one."""
+        return (self.port, 0) if self.port == ConsoleConfig().port else (self.port,)
