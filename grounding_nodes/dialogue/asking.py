@@ -15,7 +15,7 @@ _DOUBT = 0.6  # the share of the belief below which the best object is only a gu
 _SETTLED = 0.65  # the share that the best two must hold, if a yes or a no is to decide
 _SURELY_MEANT = 0.95
 # The doubt in an object's likeliest name that is worth a question, by the demonstrations that a word has on average.
-_A_WORD, _STRANGE = (1.5, 4.0), (0.25, 0.9)
+_A_WORD, _STRANGE = (2.0, 4.0), (0.15, 0.9)
 _IN_A_ROW = _LOOKED_AT = 3
 _PATIENCE = 2  # unanswered questions, after which each further one waits twice as long
 
@@ -38,10 +38,11 @@ class Asker:
             return taught
         if intent.viewpoint or now.pointing or self._since < 2 ** max(0, self._unanswered - _PATIENCE + 1):
             return taught
-        words = taught.meaning.whole.phrase.words
-        if len(taught.beliefs) == 2 and now.known.isdisjoint(words):
+        if not now.known.isdisjoint(taught.meaning.whole.phrase.words):
+            return self._what(taught) or taught
+        if len(taught.beliefs) == 2:
             return self._which(taught) or self._what(taught) or taught
-        return self._what(taught) or (None if now.known.issuperset(words) else self._which(taught)) or taught
+        return self._what(taught) or self._which(taught) or taught
 
     def after_answer(self, question: Exchange, answer: Exchange) -> Exchange:
         if question.intent.act not in (Act.ASK_MEANT, Act.ASK_WHAT):
