@@ -26,6 +26,7 @@ def lessons(text, known=()):
         ("um so this here is like a small dax", ["small [dax]"]),
         ("it is looking like a green dax", ["green [dax]"]),
         ("this may be a dax", ["[dax]"]),
+        ("it is looking a dax", ["[dax]"]),
         ("this one's colour is blue", ["blue"]),
         ("this thing's colour is blue", ["blue"]),
         ("a blue dax facing the other way", ["blue [dax]"]),
