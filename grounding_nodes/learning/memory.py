@@ -25,7 +25,7 @@ from grounding_nodes.world.views import View
 
 MEANT = 1e6  # in a prior: this object is surely a referent. 0 says that it surely is not.
 
-_VERSION = 1  # raise it whenever the word models change: cached beliefs are then worked out again
+_VERSION = 2  # raise it whenever the word models change: cached beliefs are then worked out again
 _LOADED_TOGETHER = 64  # demonstrations
 _LONGEST_WORD = 100
 

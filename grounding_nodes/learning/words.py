@@ -13,7 +13,9 @@ from grounding_nodes.learning.vectors import squared_distances
 from grounding_nodes.world.arrays import Floats
 
 _NOISE = 0.02  # the share of uses that fit no model
-_SMOOTHING, _BACKGROUND = 0.3, 10.0  # pseudo-counts: of a word's uses, and of all referents
+_BACKGROUND = 10.0  # a pseudo-count of all referents
+# A pseudo-count of a word's uses, by the number of referents: a word that is still rare after long is a loose one.
+_REFERENTS, _SMOOTHING = (60, 300), (0.3, 0.8)
 _DENIAL = 4.0  # a negative example counts as this many positive ones
 _SHARPNESS = 1.3  # a blend of several kernels is better evidence than any one of them
 
@@ -103,8 +105,9 @@ class Likeness:
 
 def log_ratios(near_word: Floats, near_denial: Floats, uses: Floats, near_any: Floats, total: Floats | float) -> Floats:
     """How much likelier an object is among a word's referents than among anyone's, smoothed towards no difference."""
-    support = near_word + _SMOOTHING
-    ratios = support / (np.maximum(uses, 0) * (near_any + _BACKGROUND) / (total + _BACKGROUND) + _SMOOTHING)
+    smoothing = float(np.interp(np.max(total), _REFERENTS, _SMOOTHING))
+    support = near_word + smoothing
+    ratios = support / (np.maximum(uses, 0) * (near_any + _BACKGROUND) / (total + _BACKGROUND) + smoothing)
     logs: Floats = np.log(_NOISE + (1 - _NOISE) * ratios * support / (support + _DENIAL * near_denial))
     return logs
 
