@@ -53,7 +53,7 @@ _KNOWN = _Signs(
     unlikeness=0.0,
     colour_gap=-1.05,
     solid_gap=-0.3,
-    constant=-11.6,
+    constant=-11.9,
 )
 _KNOWN_IN_ANY_SPACES = _Signs(distance=-6.4, rival=6.0, usual_spread=3.6, repainted=3.8, unlikeness=-2.3, constant=-8.2)
 
