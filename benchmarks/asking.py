@@ -58,7 +58,7 @@ def needed(lesson, ask):
 
 @click.command(help=__doc__)
 @click.argument("kinds", nargs=-1, type=click.Choice(["blocks", "objects"]), required=True)
-@click.option("--seeds", nargs=2, default=(100, 109), metavar="FIRST LAST", show_default=True)
+@click.option("--seeds", nargs=2, default=(100, 129), metavar="FIRST LAST", show_default=True)
 def main(kinds, seeds):
     click.echo("| Lesson | Objects on the table | Without asking | Asking | Ratio | Questions in the whole lesson |")
     click.echo("|---" * 6 + "|")

@@ -10,10 +10,10 @@ import click
 import numpy as np
 
 from benchmarks.lessons import folder_option, made, perceived, seeds_option
-from grounding_nodes.evaluation.answers import Answers, Classes, read_json
+from grounding_nodes.evaluation.answers import Answers, Classes
 from grounding_nodes.evaluation.curves import after
 from grounding_nodes.evaluation.lessons import retaught
-from grounding_nodes.evaluation.scores import Record, score
+from grounding_nodes.evaluation.scores import score
 from grounding_nodes.world.config import Config
 
 METHODS = ("G", "GQ", "GMQ", "QD", "QDC", "QDM", "QDMC", "QDMCN", "revising")
@@ -142,12 +142,10 @@ def early(kind, seeds, folder):
 @seeds_option
 @folder_option
 def calibration(seeds, folder):
-    """How often a word is true at each probability. It reads the reports that benchmarks.lessons wrote."""
+    """How often a word is true at each probability."""
     pairs = defaultdict(list)
-    for lesson in (
-        made(kind, seed, folder) for kind in ("blocks", "objects") for seed in range(seeds[0], seeds[1] + 1)
-    ):
-        answers, record = Answers.read(lesson / "gold.json"), read_json(lesson / "report.json", Record, "a report")
+    for answers, moments in (*lessons("blocks", seeds, folder), *lessons("objects", seeds, folder)):
+        record = retaught(moments, Config())
         nouns, colours = (
             {getattr(answers.turns[i], part) for i in of_kind(answers, "teach")} - {None} for part in ("name", "colour")
         )
