@@ -39,7 +39,7 @@ from grounding_nodes.world.views import View
 
 LENGTHS = {"colour": 3, "colour_histogram": 1280, "colour_variance": 3, "texture": 13, "size": 3, "zernike": 25}
 LENGTHS |= {"solid": 14, "appearance": 384, "form": 384}
-SIZES = ((100, 20), (1000, 50), (10_000, 500))  # demonstrations and words
+SIZES = ((100, 20, 8), (1000, 50, 8), (1000, 50, 64), (10_000, 500, 8))  # demonstrations, words and objects
 TABLE = Table.of((0, 0, -1, 1))
 _SIGNATURE = "made up"
 _TURNS = 20
@@ -135,13 +135,13 @@ def fill(path, demonstrations, words):
         Memory(Config().learning, lexicon, None).load(_SIGNATURE)
 
 
-def converse(path, words, clock):
-    """Eight objects stand on the table. One is new at each turn, and at every fourth it is of an untaught kind."""
+def converse(path, words, count, clock):
+    """Of `count` objects on the table, one is new at each turn, and at every fourth it is of an untaught kind."""
     world, config, describer = World(words, seed=2), Config(), Describer(Config())
     dialogue = Dialogue(config, Lexicon(), None)
     dialogue.load(_SIGNATURE)
     opening, _ = timed(lambda: dialogue.switch(Lexicon(path)), clock)
-    times, scene = {"new": [], "teach": [], "revise": [], "ask": []}, world.scene(8)[0]
+    times, scene = {"new": [], "teach": [], "revise": [], "ask": []}, world.scene(count)[0]
     for turn in range(1, _TURNS + 1):
         other, colour, name = world.scene(1, untaught=turn % 4 == 0)
         placed = replace(
@@ -166,7 +166,7 @@ def converse(path, words, clock):
 
 @click.command(help=__doc__)
 @click.option("--cpu", is_flag=True, help="Count CPU time, on a busy machine.")
-@click.option("--on", type=(click.Path(path_type=Path), int), hidden=True)
+@click.option("--on", type=(click.Path(path_type=Path), int, int), hidden=True)
 def main(cpu, on):
     clock = time.process_time if cpu else time.perf_counter
     if on:  # in a process of its own, for its memory
@@ -175,15 +175,15 @@ def main(cpu, on):
     lattices(clock)
     short_lesson(clock)
     heading = (
-        "Demonstrations | Words | Open | Reply to teaching | To a question | A new object | Revision afterwards | MB"
+        "Demonstrations | Words | Objects | Open | Reply to teaching | To a question | A new object | Revision | MB"
     )
-    click.echo(f"\nIn ms, at the 95th percentile.\n\n| {heading} |\n|{'---|' * 8}")
-    for demonstrations, words in SIZES:
+    click.echo(f"\nIn ms, at the 95th percentile.\n\n| {heading} |\n|{'---|' * 9}")
+    for demonstrations, words, count in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             fill(path := Path(folder, "words.sqlite"), demonstrations, words)
-            command = [sys.executable, "-m", __spec__.name, "--on", path, str(words), *["--cpu"] * cpu]
+            command = [sys.executable, "-m", __spec__.name, "--on", path, str(words), str(count), *["--cpu"] * cpu]
             figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-        click.echo(f"| {demonstrations} | {words} | {' | '.join(f'{each:.0f}' for each in figures)} |")
+        click.echo(f"| {demonstrations} | {words} | {count} | {' | '.join(f'{each:.0f}' for each in figures)} |")
 
 
 if __name__ == "__main__":
