@@ -14,7 +14,7 @@ from benchmarks import SHARED
 from grounding_nodes.evaluation.answers import Answers, read_json
 from grounding_nodes.evaluation.scores import Record, check, score
 
-seeds_option = click.option("--seeds", nargs=2, default=(205, 209), metavar="FIRST LAST", show_default=True)
+seeds_option = click.option("--seeds", nargs=2, default=(210, 214), metavar="FIRST LAST", show_default=True)
 folder_option = click.option("--folder", type=click.Path(path_type=Path), default="out/lessons", show_default=True)
 
 

@@ -40,20 +40,22 @@ class _Signs(NamedTuple):
     repainted: float  # a new colour accounts for some distance, in a kind that comes in many
     unlikeness: float  # by the name's word model
     colour_gap: float = 0.0  # to the kind's nearest example
-    solid_gap: float = 0.0  # the same for its shape in depth, against how much that varies in the kind
+    relative_colour_gap: float = 0.0  # against how much the kind's colour varies
+    solid_gap: float = 0.0  # the same for its shape in depth
     constant: float = 1.0
 
 
 # Logistic coefficients. benchmarks/learning.py checks their calibration.
 _KNOWN = _Signs(
-    distance=-7.8,
-    rival=6.0,
-    usual_spread=5.3,
-    repainted=4.4,
+    distance=-7.4,
+    rival=5.55,
+    usual_spread=5.5,
+    repainted=6.1,
     unlikeness=0.0,
-    colour_gap=-1.05,
+    colour_gap=-2.35,
+    relative_colour_gap=1.0,
     solid_gap=-0.3,
-    constant=-11.9,
+    constant=-13.25,
 )
 _KNOWN_IN_ANY_SPACES = _Signs(distance=-6.4, rival=6.0, usual_spread=3.6, repainted=3.8, unlikeness=-2.3, constant=-8.2)
 
@@ -138,8 +140,12 @@ class Namer:
         )
         coefficients = _KNOWN_IN_ANY_SPACES
         if self._vectors.spaces.keys() >= {_COLOUR, _SOLID}:
-            (colour, _), (solid, variety) = (self._gap(kind, space, distances) for space in (_COLOUR, _SOLID))
-            signs = signs._replace(colour_gap=np.log(colour + 0.03), solid_gap=np.log(solid / variety + 0.1))
+            (colour, colours), (solid, solids) = (self._gap(kind, space, distances) for space in (_COLOUR, _SOLID))
+            signs = signs._replace(
+                colour_gap=np.log(colour + 0.03),
+                relative_colour_gap=np.log(colour / colours + 0.1),
+                solid_gap=np.log(solid / solids + 0.1),
+            )
             coefficients = _KNOWN
         shares = np.exp((first - near) / _SOFTNESS) * np.sqrt([len(self._examples[name]) for name in apart])
         return dict(zip(apart, (logistic(np.dot(coefficients, signs)) * shares / shares.sum()).tolist(), strict=True))
