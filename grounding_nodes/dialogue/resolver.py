@@ -62,7 +62,9 @@ class Resolver:
         fits = np.maximum(self._fit(phrase), hints >= MEANT)
         placed = np.maximum(self._placed(reference, fits), hints >= MEANT)
         attended = self.attention(reference)
-        prior = attended * np.maximum(placed, RULED_OUT)
+        # However surely the words fit it, an object is not meant if they also fit one that is far better placed.
+        outdone = placed < _NOWHERE * placed[fits >= _FITS].max(initial=0)
+        prior = attended * np.maximum(placed, RULED_OUT) * np.where(outdone, RULED_OUT, 1)
         prior /= prior.max()
         lattice = replace(phrase, quantifier=Quantifier())
         beliefs = self._memory.resolve(lattice, self._objects, prior) if phrase.words else prior

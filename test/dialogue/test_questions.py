@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 from support.dialogues import Table
 
+from grounding_nodes.learning.knowledge import Knowledge
 from grounding_nodes.world.utterances import Act, Status
 
 
@@ -133,3 +135,8 @@ def test_the_point_of_view_governs_hearing_and_speaking():
     assert table.say("the one on the left is a dax") == 'Okay, "dax", going by your left.'
     assert table.numbers(table.intent.referents) == [1]
     assert "on the left" in table.say("where is the dax")
+
+
+def test_a_place_outweighs_how_surely_a_word_fits(table, monkeypatch):
+    monkeypatch.setattr(Knowledge, "fits", lambda *_: np.array([[0.9, 0.999999]]))
+    assert table.lay("red cube", "red cube").meant("show me the cube on the left") == [0]
