@@ -5,7 +5,8 @@ Features are made up, with the lengths and spreads of the robot's own. Each obje
 
 import json
 import math
-import resource
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,7 @@ from grounding_nodes.learning.log import Teach
 from grounding_nodes.learning.memory import Memory
 from grounding_nodes.learning.spaces import ROBOT_SPACES
 from grounding_nodes.learning.trellis import Partitions, Trellis
+from grounding_nodes.nodes.graph import ENVIRONMENT
 from grounding_nodes.world.config import Config
 from grounding_nodes.world.frames import SECOND_NS, Intrinsics
 from grounding_nodes.world.phrases import NounPhrase, Quantifier
@@ -161,7 +163,8 @@ def converse(path, words, count, clock):
             revising, _ = timed(lambda intents=intents, scene=scene: (list(intents), dialogue.ground(scene)), clock)
         times["revise"].append(revising)
     percentiles = [np.percentile(times[kind][1:], 95) for kind in ("teach", "ask", "new", "revise")]
-    return [opening, *percentiles, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]
+    peak_kb = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]  # getrusage counts the parent's
+    return [opening, *percentiles, int(peak_kb) / 1024]
 
 
 @click.command(help=__doc__)
@@ -169,7 +172,7 @@ def converse(path, words, count, clock):
 @click.option("--on", type=(click.Path(path_type=Path), int, int), hidden=True)
 def main(cpu, on):
     clock = time.process_time if cpu else time.perf_counter
-    if on:  # in a process of its own, for its memory
+    if on:  # in a process of its own, for its memory, and set up as a node's is
         click.echo(json.dumps(converse(*on, clock)))
         return
     lattices(clock)
@@ -182,7 +185,7 @@ def main(cpu, on):
         with tempfile.TemporaryDirectory() as folder:
             fill(path := Path(folder, "words.sqlite"), demonstrations, words)
             command = [sys.executable, "-m", __spec__.name, "--on", path, str(words), str(count), *["--cpu"] * cpu]
-            figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+            figures = json.loads(subprocess.check_output(command, env=os.environ | ENVIRONMENT))
         click.echo(f"| {demonstrations} | {words} | {count} | {' | '.join(f'{each:.0f}' for each in figures)} |")
 
 
