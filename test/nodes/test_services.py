@@ -79,6 +79,7 @@ def test_a_request_reaches_the_planner_with_its_target(tutor, ids):
 
 
 def test_objects_are_described_in_the_service_the_topic_and_the_markers(robot, tutor, ids):
+    tutor.until(lambda: robot.describe(ids[2]) == "the fep")  # the next frame brings the words just taught
     markers = tutor.collect(MarkerArray, TOPICS.markers)
     assert "dax" in robot.describe(ids[0])
     assert {thing.id: thing.description for thing in robot.objects()}[ids[0]] == robot.describe(ids[0])
