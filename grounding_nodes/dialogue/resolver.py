@@ -130,9 +130,8 @@ class Resolver:
         """A factor on each object from the words of a lesson that look like taught ones: "tamato", "egg plant"."""
         joined = [first + second for first, second in pairwise(" ".join(phrase.descriptors).split())]
         words = [word for word in joined if word in self._now.known]
-        for word in phrase.descriptors:
-            if len(word) >= _LONG and not lemmas(word):
-                words += get_close_matches(word, self._now.known.difference(phrase.words), 1, _ALIKE)
+        others = self._now.known.difference(phrase.words)
+        words += filter(None, (_misspelt(word, others) for word in phrase.descriptors))
         fits = np.maximum(self._fit(NounPhrase(tuple(dict.fromkeys(words))[:MAX_WORDS])), _ANOTHER_WORD)
         factors: Floats = fits / fits.mean()
         return factors
@@ -178,10 +177,7 @@ class Resolver:
         return NounPhrase(modifiers[: MAX_WORDS - 1 - len(negated)], noun, phrase.quantifier, negated)
 
     def _taught_as(self, word: str) -> str | None:
-        """A long word that is in no dictionary may be a taught one, mistyped or misheard."""
-        if (taught := self._as_spelt(word)) or len(word) < _LONG or lemmas(word):
-            return taught
-        return next(iter(get_close_matches(word, self._now.known, 1, _ALIKE)), None)
+        return self._as_spelt(word) or _misspelt(word, self._now.known)
 
     def _as_spelt(self, word: str) -> str | None:
         """ "Mug" will do for "coffee mug", if no other mug is known."""
@@ -196,6 +192,13 @@ def landmarks(reference: Reference) -> Iterator[Reference]:
         plain = constraint.constraint if isinstance(constraint, Not) else constraint
         if isinstance(plain, Related):
             yield from plain.landmarks
+
+
+def _misspelt(word: str, taught: frozenset[str]) -> str | None:
+    """A long word that is in no dictionary may be a taught one, mistyped or misheard."""
+    if len(word) < _LONG or lemmas(word):
+        return None
+    return next(iter(get_close_matches(word, taught, 1, _ALIKE)), None)
 
 
 def _all_words(reference: Reference) -> Iterator[str]:
